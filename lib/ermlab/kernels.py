@@ -189,11 +189,7 @@ def fit(
     lam = as_positive(lam, "lam")
     examples = _distinct_outcomes(source)
     points = examples.points
-    K = np.empty((len(points), len(points)))
-    for rows in blocks(len(points), _ROWS_AT_ONCE):
-        K[rows] = _values(kernel, points[rows], points)
-    if not isinstance(kernel, _Gaussian | _Polynomial):
-        require_semidefinite(K)
+    K = _gram_matrix(kernel, points)
     found, warning = fit_gram(loss, K, examples, lam, intercept)
     if warning:
         warn(warning)
@@ -221,6 +217,20 @@ def _distinct_outcomes(source: Source) -> Outcomes:
     return Outcomes(
         points, row, 2.0 * is_positive - 1, table[row, is_positive]
     )
+
+
+def _gram_matrix(kernel: Kernel, points: Array) -> Array:
+    """Compute half of a built-in kernel's matrix, and all of a reader's."""
+    K = np.empty((len(points), len(points)))
+    built_in = isinstance(kernel, _Gaussian | _Polynomial)
+    for rows in blocks(len(points), _ROWS_AT_ONCE):
+        end = rows.stop if built_in else None
+        K[rows, :end] = block = _values(kernel, points[rows], points[:end])
+        if built_in:
+            K[:end, rows] = block.T
+    if not built_in:
+        require_semidefinite(K)
+    return K
 
 
 def _values(kernel: Kernel, A: Array, B: Array) -> Array:

@@ -89,7 +89,9 @@ def solve(
     with Progress("fit") as progress:
         strength = lam / phi.bend if radius else 0
         data = Coordinates(X if radius else 0 * X, y, has_b, strength)
-        objective = LinearObjective(y, p, phi, lam, has_b, progress.show, data)
+        objective = LinearObjective(
+            y, p, phi, lam, has_b, progress.show, data.A, data.stretch
+        )
         found = minimize(objective, radius)
     w, b = data.weights(found.theta)
     if escapes:

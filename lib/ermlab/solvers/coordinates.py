@@ -32,42 +32,48 @@ class Coordinates:
     ) -> None:
         n, d = X.shape
         self.y, self.intercept, self._strength = y, intercept, strength
-        self._centre = np.full(n, intercept / n) @ X
         self._to_w: Callable[[Array], Array] = lambda weights: weights
-        is_scaled = d <= n and self._fill(X, self._centre)
-        if is_scaled and self._is_well_conditioned():
+        if d <= n and self._fill(X, intercept) and self._is_well_conditioned():
             return
         self.A = np.empty(0)  # make room
-        reduction = d > n and _by_gram_matrix(X, self._centre, strength)
+        centre = np.full(n, intercept / n) @ X
+        reduction = d > n and _by_gram_matrix(X, centre, strength)
         features, self._to_w = reduction or _by_singular_values(
-            X, self._centre, intercept
+            X, centre, intercept
         )
-        if not self._fill(features, np.zeros(features.shape[1])):
+        if not self._fill(features, centring=False):
             raise ValueError(
                 "fit needs features between 1e-100 and 1e100 in size; "
                 "rescale the columns of X"
             )
+        self._centre = centre
 
-    @np.errstate(over="ignore")
-    def _fill(self, X: Array, centre: Array) -> bool:
+    @np.errstate(all="ignore")
+    def _fill(self, X: Array, centring: bool) -> bool:
         """Set A and stretch; tell whether every column could be scaled."""
         n, d = X.shape
         by_rows, shape = d >= tol.LONG_ROW, (n, d + self.intercept)
         self.A = A = np.empty(shape, order="C" if by_rows else "F")
         A[:, d:] = self.y[:, None]
-        for rows in blocks(n, 1 + tol.CACHED_FLOATS // (d + 1)):
-            part = X[rows] - centre
-            part *= self.y[rows, None]
-            A[rows, :d] = part
-        sums = np.einsum("ij,ij->j", A, A) if by_rows else np.vecdot(A.T, A.T)
-        size = np.sqrt(sums[:d] / n + self._strength)
+        # Both loops work on as much at a time as the cache holds.
+        for rows in blocks(n, tol.TRANSPOSED_ROWS):
+            A[rows, :d] = X[rows]
+        self._centre, size = np.zeros((2, d))
+        mean = np.full(n, centring / n)
+        for j in blocks(d, d if by_rows else 1 + tol.CACHED_FLOATS // n):
+            B = A[:, :d][:, j]
+            self._centre[j] = mean @ B
+            B -= self._centre[j]
+            B *= self.y[:, None]
+            sums = (
+                np.einsum("ij,ij->j", B, B) if by_rows else np.vecdot(B.T, B.T)
+            )
+            size[j] = np.sqrt(sums / n + self._strength)
+            B *= 1 / size[j]
+        self._scale = np.append(size, [1] * self.intercept)
+        self.stretch = np.append(1 / size, [0] * self.intercept)
         fits = (size > tol.SMALLEST_FEATURE) & (size < tol.LARGEST_FEATURE)
-        if not fits.all():
-            return False
-        self._scale = scale = np.append(size, [1] * self.intercept)
-        A *= 1 / scale
-        self.stretch = np.where(np.arange(len(scale)) < d, 1 / scale, 0)
-        return True
+        return bool(fits.all())
 
     def _is_well_conditioned(self) -> bool:
         """Tell whether the typical Hessian is well conditioned."""

@@ -10,7 +10,9 @@ where r holds the coefficients of the gradient with respect to f. With this
 layout ``gradient @ step`` is the slope along a step, as for a linear model.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg.blas import dsymv, dtrsm, dtrsv
@@ -19,14 +21,11 @@ from ermlab._inputs import Array, Indices
 from ermlab.solvers import tolerances as tol
 from ermlab.solvers.linear import (
     Inverse,
-    cholesky,
-    gram,
     pivoted_cholesky,
     sparse_product,
-    weighted_rows,
     woodbury,
 )
-from ermlab.solvers.objective import Objective
+from ermlab.solvers.objective import LinearObjective, Objective
 
 
 @dataclass(frozen=True)
@@ -89,36 +88,44 @@ class KernelObjective(Objective):
 
         return Inverse(solve, invertible=system is not None)
 
-    def rough_hessian(self, z: Array, every: int) -> Inverse:
-        """Keep the risk's curvature only in the span of a few landmarks.
+    @cached_property
+    def span(self) -> tuple[LinearObjective, Callable[[Array], Array]]:
+        """F on the span of a few landmarks, and the map from there to theta.
 
         This is Nyström's method. Z holds each point's coordinates in an
         orthonormal basis of that span, so there the model is linear.
         """
-        m, lam, curvature = len(self.K), self.lam, self.loss.curvature(z)
-        if every == 1:
-            return self.hessian(curvature)
+        m, has_b = len(self.K), self.intercept
+        every = 1 + m // tol.LANDMARKS
         L, pivots = pivoted_cholesky(self.K[::every, ::every], tol.LANDMARK)
-        landmarks, L, rank = every * pivots, L[pivots], len(pivots)
-        if not L.any():  # the kernel is zero at every landmark
-            return Inverse(np.zeros_like, invertible=False)
-        Z = np.ones((m, rank + self.intercept), order="F")
-        Z[:, :rank] = dtrsm(1, L.T, self.K[landmarks].T, side=1)
-        weight = self._by_point(curvature)
-        ridge = np.where(np.arange(Z.shape[1]) < rank, lam, 0)
-        H = cholesky(gram(weighted_rows(Z, weight), ridge), tol.SINGULAR)
+        landmarks, rank = every * pivots, len(pivots)
+        L = L[pivots] if L.any() else np.eye(1)  # a kernel may be zero there
+        Z = dtrsm(1, L.T, self.K[landmarks].T, side=1)
+        A = np.pad(Z[self.row], [(0, 0), (0, has_b)], constant_values=1)
+        A *= self.y[:, None]
+
+        def to_theta(x: Array) -> Array:
+            c = np.bincount(landmarks, dtrsv(L.T, x[:rank]), m)
+            return np.concatenate([c, Z @ x[:rank], [has_b * x[-1]]])
+
+        shared = self.y, self.p, self.loss, self.lam, has_b, self.report
+        stretch = np.append(np.ones(rank), [0] * has_b)
+        return LinearObjective(*shared, A, stretch), to_theta
+
+    def rough_hessian(self, z: Array) -> Inverse:
+        """Step as if only the regularizer bent, then correct in the span."""
+        (span, to_theta), curvature = self.span, self.loss.curvature(z)
+        hessian = span.hessian(curvature)
 
         def solve(gradient: Array) -> Array:
-            Kr, r = 2 * gradient[:m], 2 * gradient[m:-1]
-            g = dtrsv(L.T, Kr[landmarks], trans=1)
-            x = H.solve(np.append(g, gradient[-1])[: Z.shape[1]])
-            # Outside the span, the curvature is the regularizer's alone.
-            extra, c = x[:rank] - g / lam, r / lam
-            c[landmarks] += dtrsv(L.T, extra)
-            values = Kr / lam + Z[:, :rank] @ extra
-            return np.concatenate([c, values, [self.intercept * x[-1]]])
+            half_Kr, half_r, for_b = self.split(gradient)
+            step = 2 / self.lam * np.concatenate([half_r, half_Kr, [0]])
+            # That step leaves this gradient, since the risk bends too.
+            rest = -(self.p * curvature * self.margins(step)) @ span.A
+            rest[-1] += for_b
+            return step + to_theta(hessian.solve(rest))
 
-        return Inverse(solve, H.invertible)
+        return Inverse(solve, hessian.invertible)
 
     def _by_point(self, values: Array) -> Array:
         """Sum p * values over the examples at each point."""

@@ -4,6 +4,8 @@ The methods for large problems need only products with K. If they stall, or
 K is small, factor K = Z Z' and fit a linear model to the rows of Z.
 """
 
+from itertools import islice
+
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
@@ -21,6 +23,7 @@ from ermlab.solvers.describe.probe import describe
 from ermlab.solvers.describe.tangents import require_trusted
 from ermlab.solvers.gram import KernelObjective
 from ermlab.solvers.linear import pivoted_cholesky, with_unit_diagonal
+from ermlab.solvers.methods.newton import newton
 from ermlab.solvers.methods.stopping import minimize_large
 from ermlab.solvers.objective import Solution
 
@@ -47,7 +50,7 @@ def fit_gram(
         F = KernelObjective(y, p, phi, lam, intercept, progress.show, K, row)
         is_large = len(K) > tol.SMALL_GRAM
         if is_large and not (intercept and by_b_alone):
-            start = np.zeros(2 * len(K) + 1)
+            start = np.zeros(2 * len(K) + 1) if phi.shape.kinks else _start(F)
             found = minimize_large(F, start, tol.KERNEL_ROUNDS, tol.KERNEL_GAP)
             if found.status == OPTIMAL:
                 c, _, b = F.split(found.theta)
@@ -56,6 +59,16 @@ def fit_gram(
                 if fit.status == OPTIMAL:
                     return fit, ""
     return _by_features(loss, F)
+
+
+def _start(F: KernelObjective) -> Array:
+    """Minimize roughly in the landmarks' span, which takes no pass over K."""
+    span, to_theta = F.span
+    iterates = newton(span, np.zeros_like(span.stretch))
+    for iterate in islice(iterates, tol.LANDMARK_STEPS):
+        if iterate.decrement < tol.LANDMARK_DECREMENT * F.loss.height:
+            break
+    return to_theta(iterate.point.theta)
 
 
 def _by_features(

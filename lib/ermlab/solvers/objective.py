@@ -25,7 +25,6 @@ import numpy as np
 
 from ermlab._inputs import Array
 from ermlab.solvers import tolerances as tol
-from ermlab.solvers.coordinates import Coordinates
 from ermlab.solvers.describe.loss import ConvexLoss
 from ermlab.solvers.linear import Inverse, factor, sparse_product, woodbury
 
@@ -86,8 +85,8 @@ class Objective(ABC):
         """Factor the Hessian, where the loss has this second derivative."""
 
     @abstractmethod
-    def rough_hessian(self, z: Array, every: int) -> Inverse:
-        """Estimate the Hessian at these margins, from one row in ``every``."""
+    def rough_hessian(self, z: Array) -> Inverse:
+        """Factor a cheap estimate of the Hessian at these margins."""
 
     def value(self, theta: Array) -> float:
         """Return F(theta)."""
@@ -122,21 +121,22 @@ class Objective(ABC):
 class LinearObjective(Objective):
     """F for the scores <w, x> + b."""
 
-    data: Coordinates
-
-    @property
-    def A(self) -> Array:
-        """The matrix that takes theta to the margins."""
-        return self.data.A
+    A: Array
+    stretch: Array
 
     @cached_property
     def ridge(self) -> Array:
         """The regularizer's curvature in each coordinate; 0 for b."""
-        return self.lam * self.data.stretch**2
+        return self.lam * self.stretch**2
+
+    @cached_property
+    def sample(self) -> Array:
+        """The rows for a rough Hessian, gathered once."""
+        return self.A[:: tol.ROUGH_ROWS].copy("K")
 
     def norm(self, theta: Array) -> float:
         """Return ‖w‖."""
-        return float(np.linalg.norm(self.data.stretch * theta))
+        return float(np.linalg.norm(self.stretch * theta))
 
     def margins(self, theta: Array) -> Array:
         return self.A.dot(theta)
@@ -152,7 +152,7 @@ class LinearObjective(Objective):
 
     def gradient_norm(self, gradient: Array) -> float:
         d = len(gradient) - self.intercept
-        return float(np.linalg.norm(gradient[:d] / self.data.stretch[:d]))
+        return float(np.linalg.norm(gradient[:d] / self.stretch[:d]))
 
     def risk_gradient_norm(self, u: Array) -> float:
         # An entry within its rounding error counts as zero. In the units of
@@ -165,9 +165,10 @@ class LinearObjective(Objective):
     ) -> Inverse:
         return self._factor(self.A, self.p * curvature, damping)
 
-    def rough_hessian(self, z: Array, every: int) -> Inverse:
+    def rough_hessian(self, z: Array) -> Inverse:
+        every = tol.ROUGH_ROWS
         weight = every * self.p[::every] * self.loss.curvature(z[::every])
-        return self._factor(self.A[::every], weight, tol.NEWTON_DAMPING)
+        return self._factor(self.sample, weight, tol.NEWTON_DAMPING)
 
     def _factor(self, A: Array, weight: Array, damping: float) -> Inverse:
         """Factor A' diag(weight) A + diag(ridge), by its shorter side."""

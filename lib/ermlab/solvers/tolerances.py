@@ -28,8 +28,8 @@ KERNEL_AGREEMENT = 1e-6
 
 # Linear algebra -----------------------------------------------------------
 
-# Floats. A block of this size is transposed within the processor's cache.
-CACHED_FLOATS = 50_000
+# Floats that fit the processor's cache, and rows that it transposes well.
+CACHED_FLOATS, TRANSPOSED_ROWS = 50_000, 512
 # Columns. From here a matrix is stored by rows, so a few are quick to read.
 LONG_ROW = 256
 # Rows in a block. With fewer, a product of matrices runs below full speed.
@@ -100,11 +100,16 @@ STALE = 1.5
 COSTLY_HESSIAN, MANY_COLUMNS = 2e7, 16
 # Steps remembered. More cost time and hardly help.
 LBFGS_MEMORY = 20
-# (One row in how many, steps.) A rough Hessian will do for an easy problem.
+# A rough Hessian takes one row in this many, or a kernel's landmarks.
+ROUGH_ROWS, LANDMARKS = 8, 128
+# (Is the Hessian rough?, steps.) A rough one will do for an easy problem.
 # A hard one gets the whole Hessian next, and then Newton's method.
-LBFGS_ROUNDS = ((8, 18), (1, 40))
+LBFGS_ROUNDS = ((True, 18), (False, 40))
 # The same with a kernel. The last rounds are nearly Newton's method.
-KERNEL_ROUNDS = ((16, 12), (16, 30), *[(1, 4)] * 10)
+KERNEL_ROUNDS = ((True, 24), (True, 24), *[(False, 4)] * 10)
+# Newton steps in the landmarks' span, and a decrement, in heights, at which
+# they end. They only find a start, with about the right curvature.
+LANDMARK_STEPS, LANDMARK_DECREMENT = 10, 1e-4
 # Relative to the objective's size. L-BFGS and the proximal method stop at
 # this duality gap, for a linear model and with a kernel.
 LARGE_GAP, KERNEL_GAP = 1e-11, 1e-9

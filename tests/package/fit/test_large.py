@@ -98,6 +98,27 @@ def test_the_proximal_method_finds_the_exact_methods_model(
     assert fit.model(wide.X) == approx(known.model(data.X), abs=1e-4)
 
 
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("loss", [logistic, squared_hinge], ids=repr)
+def test_a_smooth_kernel_fit_takes_few_passes_over_the_gram_matrix(
+    loss, intercept, progress
+):
+    data, kernel = noisy(2000, 20), el.kernels.gaussian(0.05)
+    fit = el.kernels.fit(loss, data, kernel, 1e-3, intercept)
+    shown = progress()
+    assert 0 < shown.count("L-BFGS") <= 16 and "Newton" not in shown
+    assert fit.lower_bound == approx(fit.objective, rel=1e-8)
+
+
+def test_a_kernel_may_be_zero_on_all_but_one_of_many_inputs():
+    # Only x = 1 has a feature, so its score is that of ridge regression.
+    data = el.Dataset(np.arange(300), np.ones(300))
+    kernel = lambda A, B: (A == 1) * (B == 1).T
+    fit = el.kernels.fit(squared, data, kernel, 2 / 300, intercept=False)
+    assert fit.status == "optimal"
+    assert fit.model([0, 1, 2]) == approx([0, 0.5, 0])
+
+
 @pytest.mark.parametrize("lam", [1e-12, 1e-3, 100])
 def test_a_large_hinge_fit_is_certified_on_unscaled_data(lam):
     data = noisy(1000, 150)

@@ -8,7 +8,7 @@ this. The L is for limited memory: only the last few updates are kept.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ermlab._inputs import Array
@@ -21,23 +21,28 @@ Secant = tuple[Array, Array]  # a step, and the change in the gradient
 
 
 def lbfgs(
-    objective: Objective, theta: Array, rounds: Sequence[tuple[int, int]]
+    objective: Objective, theta: Array, rounds: Sequence[tuple[bool, int]]
 ) -> Iterator[tuple[Point, float]]:
     """Yield each iterate with its duality gap.
 
-    A round estimates a Hessian from one row in ``every``, and takes ``steps``.
+    Each round factors a Hessian, ``rough`` or whole, and takes ``steps``.
     """
-    for every, steps in rounds:
-        for point, gap in islice(_round(objective, theta, every), steps):
+
+    def whole(z: Array) -> Inverse:
+        return objective.hessian(objective.loss.curvature(z))
+
+    for rough, steps in rounds:
+        hessian_at = objective.rough_hessian if rough else whole
+        for point, gap in islice(_round(objective, theta, hessian_at), steps):
             yield point, gap
             theta = point.theta
 
 
 def _round(
-    objective: Objective, theta: Array, every: int
+    objective: Objective, theta: Array, hessian_at: Callable[[Array], Inverse]
 ) -> Iterator[tuple[Point, float]]:
     point = objective.at(theta)
-    hessian = objective.rough_hessian(point.z, every)
+    hessian = hessian_at(point.z)
     secants: deque[Secant] = deque(maxlen=tol.LBFGS_MEMORY)
     while hessian.invertible:
         step = -_solve(hessian, secants, point.gradient)
@@ -55,7 +60,7 @@ def _round(
         if not secants and t > tol.STALE:
             # t is about the assumed curvature over the true one, so that
             # has dropped too far to be worth correcting.
-            hessian = objective.rough_hessian(after.z, every)
+            hessian = hessian_at(after.z)
         else:
             secants.append((t * step, change))
         point = after

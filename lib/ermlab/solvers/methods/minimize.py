@@ -71,7 +71,7 @@ def _shortest(objective: LinearObjective, found: Solution) -> Solution:
     loss, least = objective.loss, objective.value(found.theta)
     allowed = least + tol.SUM_ROUNDING * loss.height
     allowed += tol.ROUNDING * abs(least)
-    unit = loss.height / (loss.width * objective.data.stretch.max()) ** 2
+    unit = loss.height / (loss.width * objective.stretch.max()) ** 2
     theta = np.zeros_like(found.theta)
     for lam in tol.TIE_LAMS:
         regularized = replace(objective, lam=lam * unit)
@@ -102,7 +102,7 @@ def _on_sphere(objective: LinearObjective, radius: float) -> Solution:
         return excess if abs(excess) > tol.ON_SPHERE else 0.0
 
     # Bracket the root between high - stride and high.
-    stretch, stride = objective.data.stretch, 3
+    stretch, stride = objective.stretch, 3
     largest_feature = 1 / stretch[stretch > 0].min(initial=np.inf) or 1
     high = np.log(objective.loss.steepness * largest_feature / radius)
     while overshoot(high) > 0:
@@ -124,7 +124,7 @@ def _project(
 ) -> Solution:
     """Scale w onto the sphere, and check the root search by duality."""
     length = objective.norm(found.theta)
-    is_weight = objective.data.stretch > 0
+    is_weight = objective.stretch > 0
     theta = found.theta * np.where(is_weight, radius / length, 1)
     # `found` minimizes the Lagrangian, so no model allowed is below this.
     bound = objective.value(found.theta) + extra * (length**2 - radius**2) / 2

@@ -89,7 +89,7 @@ def minimize_piecewise(objective: LinearObjective) -> Solution:
 def minimize_large(
     objective: Objective,
     theta: Array,
-    rounds: tuple[tuple[int, int], ...],
+    rounds: tuple[tuple[bool, int], ...],
     goal: float,
 ) -> Solution:
     """Run the proximal method if the loss has kinks, and otherwise L-BFGS.
