@@ -120,9 +120,7 @@ class FiniteDistribution(Frozen):
     def bayes_error(self) -> float:
         """The least error of any classifier: E min(eta, 1 - eta)."""
         # A classifier gives all copies of a point the same label.
-        _, point = np.unique(self.points, axis=0, return_inverse=True)
-        positive = np.bincount(point.ravel(), self.mass * self.eta)
-        negative = np.bincount(point.ravel(), self.mass * (1 - self.eta))
+        _, positive, negative = by_point(outcomes(self))
         return float(np.minimum(positive, negative).sum() / self.mass.sum())
 
     def sample(self, n: int, rng: np.random.Generator) -> Dataset:
@@ -198,3 +196,14 @@ def outcomes(source: Source) -> Outcomes:
     is_negative, row = np.nonzero(weight)
     y = np.where(is_negative, -1.0, 1.0)
     return Outcomes(source.points, row, y, weight[is_negative, row])
+
+
+def by_point(examples: Outcomes) -> tuple[Array, Array, Array]:
+    """Return the distinct points in order, and each label's weight at each."""
+    points, row, y, weight = examples
+    axis = 0 if points.ndim > 1 else None  # flat ones sort far faster
+    points, at = np.unique(points[row], axis=axis, return_inverse=True)
+    positive, negative = (
+        np.bincount(at.ravel(), weight * (y == label)) for label in (1, -1)
+    )
+    return points, positive.astype(float), negative.astype(float)

@@ -22,7 +22,7 @@ from ermlab._inputs import (
     as_vector,
     require_aligned,
 )
-from ermlab.data import Outcomes, Source, outcomes
+from ermlab.data import Outcomes, Source, by_point, outcomes
 from ermlab.fits import Fit, warn
 from ermlab.losses import MarginLoss, require_loss
 from ermlab.models import Model, as_points
@@ -203,20 +203,16 @@ def fit(
 
 def _distinct_outcomes(source: Source) -> Outcomes:
     """Return the source's outcomes, with equal ones merged."""
-    points, row, y, weight = outcomes(source)
-    points, row = np.unique(points[row], axis=0, return_inverse=True)
+    points, positive, negative = by_point(outcomes(source))
     if len(points) > _MOST_POINTS:
         raise ValueError(
             f"a kernel fit takes at most {_MOST_POINTS:,} distinct inputs, "
             f"not {len(points):,}; fit a subsample, or use random features"
         )
     points.flags.writeable = False
-    table = np.zeros((len(points), 2))
-    np.add.at(table, (row.ravel(), (y > 0).astype(int)), weight)
+    table = np.c_[negative, positive]
     row, is_positive = np.nonzero(table)
-    return Outcomes(
-        points, row, 2.0 * is_positive - 1, table[row, is_positive]
-    )
+    return Outcomes(points, row, 2.0 * is_positive - 1, table[table > 0])
 
 
 def _gram_matrix(kernel: Kernel, points: Array) -> Array:

@@ -13,7 +13,14 @@ from ermlab._inputs import (
     as_vector,
     require_aligned,
 )
-from ermlab.data import Examples, Source, outcomes, relative_weights
+from ermlab.data import (
+    Examples,
+    Outcomes,
+    Source,
+    by_point,
+    outcomes,
+    relative_weights,
+)
 from ermlab.losses import MarginLoss, require_loss
 from ermlab.models import require_same_columns
 
@@ -50,8 +57,8 @@ def risk(
             raise ValueError("the data has a class that the model lacks")
         return float(np.average(np.asarray(loss(scores, index)), 0, weight))
     require_loss(loss)
-    scores, y, weight = _scored_outcomes(g, source)
-    return float(np.average(loss(y * scores), weights=weight))
+    scores, row, y, weight = _scored(g, source)
+    return float(np.average(loss(y * scores[row]), weights=weight))
 
 
 def error_rate(
@@ -74,9 +81,9 @@ def error_rate(
             raise ValueError("a threshold needs the labels -1 and +1")
         scores, index, weight = _class_scores(g, source)
         return float(np.average(scores.argmax(axis=1) != index, 0, weight))
-    scores, y, weight = _scored_outcomes(g, source)
+    scores, row, y, weight = _scored(g, source)
     prediction = np.where(scores >= as_number(threshold, "threshold"), 1, -1)
-    return float(np.average(prediction != y, weights=weight))
+    return float(np.average(prediction[row] != y, weights=weight))
 
 
 def best_threshold(g: ScoreFunction, source: Source) -> float:
@@ -91,7 +98,7 @@ def best_threshold(g: ScoreFunction, source: Source) -> float:
     >>> best_threshold(LinearModel(1), Dataset([1, 2, 4], [-1, -1, 1]))
     3.0
     """
-    levels, positive, negative = _weight_by_score(g, source)
+    levels, positive, negative = by_point(_scored(g, source))
     # Cut k predicts -1 on the k lowest levels and +1 on the rest.
     errors = np.append(0, np.cumsum(positive))
     errors += np.append(np.cumsum(negative[::-1])[::-1], 0)
@@ -113,7 +120,7 @@ def auc(g: ScoreFunction, source: Source) -> float:
     >>> auc(LinearModel(1), Dataset([1, 2, 2, 3], [-1, -1, 1, 1]))
     0.875
     """
-    _, positive, negative = _weight_by_score(g, source)
+    _, positive, negative = by_point(_scored(g, source))
     if not (positive.any() and negative.any()):
         label = "+1" if positive.any() else "-1"
         raise ValueError(
@@ -130,24 +137,12 @@ def midway(low: Array, high: Array) -> Array:
     return np.maximum(low / 2 + high / 2, np.nextafter(low, np.inf))
 
 
-def _weight_by_score(
-    g: ScoreFunction, source: Source
-) -> tuple[Array, Array, Array]:
-    """Return the distinct scores in order, and each label's weight at each."""
-    scores, y, weight = _scored_outcomes(g, source)
-    levels, level = np.unique(scores, return_inverse=True)
-    positive = np.bincount(level, weight * (y > 0)).astype(float)
-    negative = np.bincount(level, weight * (y < 0)).astype(float)
-    return levels, positive, negative
-
-
-def _scored_outcomes(
-    g: ScoreFunction, source: Any
-) -> tuple[Array, Array, Array]:
-    points, row, y, weight = outcomes(source)
-    scores = _scores(g, points, source)
-    require_aligned(**{"X": points, "g(X)": scores})
-    return as_vector(scores, "g(X)")[row], y, weight
+def _scored(g: ScoreFunction, source: Any) -> Outcomes:
+    """Return a source's outcomes, with each point replaced by its score."""
+    examples = outcomes(source)
+    scores = _scores(g, examples.points, source)
+    require_aligned(**{"X": examples.points, "g(X)": scores})
+    return examples._replace(points=as_vector(scores, "g(X)"))
 
 
 def _has_many_classes(source: object) -> bool:
