@@ -20,7 +20,8 @@ Indices = NDArray[np.intp]
 Columns = tuple[Hashable, ...] | None
 
 MOST_NUMBERS = 10**9  # in a result: 8 GB of floats
-MASS_TOLERANCE = 1e-9  # how far from 1 rounding may leave the total mass
+# How far from 1 rounding may leave the total mass, in float64 and in float32.
+MASS_TOLERANCE, SINGLE_MASS_TOLERANCE = 1e-9, 1e-6
 _EXACT_INTEGERS = 2**53  # a float holds every integer below this
 
 
@@ -142,9 +143,10 @@ def as_weights(weights: Any, name: str) -> Array:
 def as_distribution(values: Any, name: str) -> Array:
     """Return a read-only vector of probabilities that sum to 1."""
     vector = as_numbers(as_vector(values, name), name, 0, 1)
-    if abs(vector.sum() - 1) > MASS_TOLERANCE:
-        raise ValueError(f"{name} must sum to 1, not {vector.sum():.12g}")
-    return vector
+    total, single = vector.sum(), np.asarray(values).dtype == np.float32
+    if abs(total - 1) > (SINGLE_MASS_TOLERANCE if single else MASS_TOLERANCE):
+        raise ValueError(f"{name} must sum to 1, not {total:.12g}")
+    return as_vector(vector / total, name) if single else vector
 
 
 def as_list(labels: Any) -> list[Any]:

@@ -167,6 +167,14 @@ def test_bad_distributions_are_named(mass, eta, message):
         el.FiniteDistribution([0, 1], mass, eta)
 
 
+def test_masses_in_single_precision_sum_to_1_as_well_as_they_can():
+    dist = el.FiniteDistribution([0, 1, 2], np.float32([1 / 3] * 3), [0, 1, 1])
+    assert dist.mass == pytest.approx([1 / 3] * 3, rel=1e-12)
+    assert len(dist.sample(5, np.random.default_rng(0))) == 5
+    with pytest.raises(ValueError, match="mass must sum to 1, not 0.999"):
+        el.FiniteDistribution([0, 1, 2], np.float32([0.333] * 3), [0, 1, 1])
+
+
 def test_a_distribution_cannot_be_changed_once_it_is_checked():
     dist = el.FiniteDistribution([0, 1], [0.5, 0.5], [0, 1])
     for array in (dist.points, dist.mass, dist.eta):
