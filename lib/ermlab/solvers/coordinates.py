@@ -52,26 +52,26 @@ class Coordinates:
     def _fill(self, X: Array, centring: bool) -> bool:
         """Set A and stretch; tell whether every column could be scaled."""
         n, d = X.shape
-        by_rows, shape = d >= tol.LONG_ROW, (n, d + self.intercept)
-        self.A = A = np.empty(shape, order="C" if by_rows else "F")
-        A[:, d:] = self.y[:, None]
+        by_rows, width = d >= tol.LONG_ROW, d + self.intercept
+        self.A = A = np.empty((n, width), order="C" if by_rows else "F")
+        A[:, d:] = 1
         # Both loops work on as much at a time as the cache holds.
         for rows in blocks(n, tol.TRANSPOSED_ROWS):
             A[rows, :d] = X[rows]
-        self._centre, size = np.zeros((2, d))
-        mean = np.full(n, centring / n)
-        for j in blocks(d, d if by_rows else 1 + tol.CACHED_FLOATS // n):
-            B = A[:, :d][:, j]
-            self._centre[j] = mean @ B
-            B -= self._centre[j]
+        mean, is_w = np.full(n, centring / n), np.arange(width) < d
+        centre, size = np.zeros((2, width))
+        at_once = width if by_rows else 1 + tol.CACHED_FLOATS // n
+        for j in blocks(width, at_once):
+            B = A[:, j]
+            centre[j] = mean @ B * is_w[j]
+            B -= centre[j]
             B *= self.y[:, None]
             sums = (
                 np.einsum("ij,ij->j", B, B) if by_rows else np.vecdot(B.T, B.T)
             )
-            size[j] = np.sqrt(sums / n + self._strength)
+            size[j] = np.sqrt(sums / n + self._strength * is_w[j])
             B *= 1 / size[j]
-        self._scale = np.append(size, [1] * self.intercept)
-        self.stretch = np.append(1 / size, [0] * self.intercept)
+        self._centre, self._scale, self.stretch = centre[:d], size, is_w / size
         fits = (size > tol.SMALLEST_FEATURE) & (size < tol.LARGEST_FEATURE)
         return bool(fits.all())
 
