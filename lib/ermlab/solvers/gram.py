@@ -97,7 +97,8 @@ class KernelObjective(Objective):
         """
         m, has_b = len(self.K), self.intercept
         every = 1 + m // tol.LANDMARKS
-        L, pivots = pivoted_cholesky(self.K[::every, ::every], tol.LANDMARK)
+        among_them = self.K[::every, ::every]
+        L, pivots = pivoted_cholesky(among_them, tol.LANDMARK_PIVOT)
         landmarks, rank = every * pivots, len(pivots)
         L = L[pivots] if L.any() else np.eye(1)  # a kernel may be zero there
         Z = dtrsm(1, L.T, self.K[landmarks].T, side=1)
@@ -113,14 +114,17 @@ class KernelObjective(Objective):
         return LinearObjective(*shared, A, stretch), to_theta
 
     def rough_hessian(self, z: Array) -> Inverse:
-        """Step as if only the regularizer bent, then correct in the span."""
+        """Step as if only the regularizer had curvature, then correct that.
+
+        The correction is Newton's step in the landmarks' span.
+        """
         (span, to_theta), curvature = self.span, self.loss.curvature(z)
         hessian = span.hessian(curvature)
 
         def solve(gradient: Array) -> Array:
             half_Kr, half_r, for_b = self.split(gradient)
             step = 2 / self.lam * np.concatenate([half_r, half_Kr, [0]])
-            # That step leaves this gradient, since the risk bends too.
+            # The risk's curvature leaves this gradient after that step.
             rest = -(self.p * curvature * self.margins(step)) @ span.A
             rest[-1] += for_b
             return step + to_theta(hessian.solve(rest))

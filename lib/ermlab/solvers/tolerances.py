@@ -67,7 +67,7 @@ GRAM_ROUNDING = 2.3e-16
 # A smaller pivot is mostly rounding error.
 LEAST_PIVOT = 1e-14
 # A landmark with a smaller pivot would need huge coefficients.
-LANDMARK = 1e-6
+LANDMARK_PIVOT = 1e-6
 # A larger asymmetry or negative eigenvalue is not from rounding.
 NOT_A_KERNEL = 1e-8
 
@@ -100,7 +100,8 @@ STALE = 1.5
 COSTLY_HESSIAN, MANY_COLUMNS = 2e7, 16
 # Steps remembered. More cost time and hardly help.
 LBFGS_MEMORY = 20
-# A rough Hessian takes one row in this many, or a kernel's landmarks.
+# A rough Hessian takes one row in so many or, with a kernel, at most so many
+# landmarks. More would cost as much as the steps that they save.
 ROUGH_ROWS, LANDMARKS = 8, 128
 # (Is the Hessian rough?, steps.) A rough one will do for an easy problem.
 # A hard one gets the whole Hessian next, and then Newton's method.
